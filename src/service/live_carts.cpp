@@ -35,8 +35,7 @@ Task<> LiveCarts::poll() {
         looks.push_back(look_at(last));
       }
       const StoreMonitor& monitor = engine_.monitor();
-      const bool redis_suffices =
-          monitor.partitions_up() == partition_count && !monitor.any_outage();
+      const bool redis_suffices = monitor.all_partitions_up() && !monitor.any_outage();
       const Duration share = Duration(1s) * looks.size() /
                              (redis_suffices ? redis_looks_a_second : mysql_looks_a_second);
       co_await when_all(runtime_, std::move(looks));

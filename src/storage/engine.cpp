@@ -68,7 +68,7 @@ CatalogSettings Engine::catalog_settings(const EngineSettings& settings, NodeCou
           settings.product_cache_bytes,
           counters.catalog_writes,
           counters.format,
-          [this] { return monitor_.partitions_up() < partition_count; },
+          [this] { return !monitor_.all_partitions_up(); },
           [this] { return monitor_.uses_mysql() && !monitor_.mysql_answers(); },
           [this](const Error& error) {
             if (is_outage(error)) monitor_.mysql().note_failed_write(error);
@@ -151,13 +151,12 @@ HotSettings Engine::redis_settings() const {
 
 Health Engine::health() const {
   const bool has_redis = stores_.hot != nullptr;
-  const size_t partitions = monitor_.partitions_up();
-  if (partitions == 0 && !monitor_.mysql_answers()) return Health::down;
+  if (monitor_.partitions_up() == 0 && !monitor_.mysql_answers()) return Health::down;
   if (!clock_.allow_writes()) return Health::clock_wrong;
   if (monitor_.mysql_state() == MysqlState::read_only) return Health::mysql_read_only;
   if (!has_redis) return Health::normal;
   if (stores_.cold != nullptr && !monitor_.mysql_up()) return Health::mysql_down;
-  if (partitions < partition_count || monitor_.any_full()) return Health::redis_down;
+  if (!monitor_.all_partitions_up() || monitor_.any_full()) return Health::redis_down;
   if (warmer_ && (monitor_.any_outage() || monitor_.any_unregistered() || warmer_->is_warming())) {
     return Health::recovering;
   }
@@ -181,7 +180,7 @@ Task<Backlog> Engine::backlog() {
                                                 : fail(Code::storage_unavailable, "");
   if (journal) note_age(journal->oldest);
   if (journal || !monitor_.any_outage()) backlog.journalled = journal ? journal->carts : 0;
-  if (!backlog.journalled || monitor_.partitions_up() < partition_count) co_return backlog;
+  if (!backlog.journalled || !monitor_.all_partitions_up()) co_return backlog;
   size_t carts = *backlog.journalled;
   for (const auto& queue : co_await stores_.hot->queues()) {
     if (!queue) co_return backlog;

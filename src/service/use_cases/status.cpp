@@ -24,7 +24,7 @@ Task<Result<Status>> read_status(Shop& shop, const Principal& who) {
                 .uses_ledger = head && head->version != 0};
   const StoreMonitor& monitor = engine.monitor();
   if (monitor.uses_redis()) {
-    status.redis = RedisStatus{.up = monitor.partitions_up() == partition_count,
+    status.redis = RedisStatus{.up = monitor.all_partitions_up(),
                                .partitions_up = monitor.partitions_up(),
                                .partitions_replicated = monitor.partitions_replicated(),
                                .full = monitor.any_full(),

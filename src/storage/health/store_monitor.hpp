@@ -37,6 +37,7 @@ class StoreMonitor {
   bool is_full(Partition partition) const;
   bool journal_is_ready(Partition partition) const;
   size_t partitions_up() const;
+  bool all_partitions_up() const { return partitions_up() == partition_count; }
   size_t partitions_replicated() const;
   bool any_outage() const;
   bool any_full() const;

@@ -5,7 +5,7 @@
 namespace cartd {
 
 Task<RowSweeper::Progress> RowSweeper::sweep(size_t limit) {
-  const bool redis_lacking = entries_ != nullptr && monitor_.partitions_up() < partition_count;
+  const bool redis_lacking = entries_ != nullptr && !monitor_.all_partitions_up();
   if (redis_lacking || !monitor_.mysql_up()) co_return Progress();
   // By one clock for all, so that a node whose own is wrong cannot shorten the horizon.
   const auto now = co_await cold_.now();
