@@ -21,8 +21,9 @@ struct BatchLimits {
   size_t leave_early_at = SIZE_MAX;
 };
 
-// Turns single calls into batches, so that many share one round trip and one fsync. Nothing waits
-// for a batch to fill: it holds what arrived while the earlier ones were under way.
+// Turns single calls into batches, so that many share one round trip and one fsync. With no
+// `delay`, nothing waits for a batch to fill: it holds what arrived while the earlier ones were
+// under way.
 template <typename Request, typename Answer>
 class Batcher {
  public:
@@ -30,14 +31,19 @@ class Batcher {
   // Gives an answer for each request, in order, or one error for all.
   using Send = std::function<Task<Answers>(std::vector<Request>)>;
 
-  Batcher(Runtime& runtime, BatchLimits limits, Send send)
-      : runtime_(runtime), limits_(limits), send_(std::move(send)) {}
+  // For how long a batch that could leave now is to go on filling, unless it is full.
+  using Delay = std::function<Duration()>;
+
+  Batcher(
+      Runtime& runtime, BatchLimits limits, Send send, Delay delay = [] { return 0s; })
+      : runtime_(runtime), limits_(limits), send_(std::move(send)), delay_(std::move(delay)) {}
 
   Task<Result<Answer>> submit(Request request) {
     if (queue_.size() >= limits_.queue_size) co_return overloaded();
     Slot<Result<Answer>> answer(runtime_);
     queue_.push_back({&request, &answer, runtime_.uptime()});
-    if (queue_.size() >= limits_.leave_early_at && in_flight_ < limits_.batches_in_flight) {
+    if (queue_.size() >= limits_.leave_early_at && in_flight_ < limits_.batches_in_flight &&
+        delay() == 0s) {
       runtime_.spawn(send_batch());
     } else {
       gather();
@@ -61,6 +67,8 @@ class Batcher {
     return fail(Code::overloaded, "too many requests are waiting for the store");
   }
 
+  Duration delay() const { return queue_.size() < limits_.batch_size ? delay_() : 0s; }
+
   void gather() {
     if (!gathering_ && !queue_.empty() && in_flight_ < limits_.batches_in_flight)
       runtime_.spawn(send_after_turn());
@@ -68,7 +76,7 @@ class Batcher {
 
   Task<> send_after_turn() {
     gathering_ = true;
-    co_await runtime_.sleep(0s);
+    co_await runtime_.sleep(delay());
     gathering_ = false;
     if (in_flight_ < limits_.batches_in_flight) co_await send_batch();
   }
@@ -110,6 +118,7 @@ class Batcher {
   Runtime& runtime_;
   BatchLimits limits_;
   Send send_;
+  Delay delay_;
   std::deque<Queued> queue_;
   size_t in_flight_ = 0;
   bool gathering_ = false;

@@ -59,5 +59,32 @@ TEST(Batcher, ABatchLeavesEarlyWhileThereIsRoomInFlight) {
   EXPECT_EQ(sent, (std::vector<size_t>{3, 3, 5}));
 }
 
+TEST(Batcher, ADelayedBatchLeavesAtTheEndOfItsFirstDelayOrWhenItIsFull) {
+  using Parcels = Batcher<Parcel, bool>;
+  sim::Scheduler scheduler(1);
+  sim::VirtualRuntime runtime(scheduler);
+  const Duration start = runtime.uptime();
+  std::vector<std::pair<Duration, size_t>> sent;
+  const auto send = [&](std::vector<Parcel> batch) -> Task<Parcels::Answers> {
+    sent.emplace_back(runtime.uptime() - start, batch.size());
+    co_return std::vector<Result<bool>>(batch.size(), true);
+  };
+  Parcels parcels(runtime,
+                  {.batch_size = 4,
+                   .batches_in_flight = 2,
+                   .queue_size = 99,
+                   .queue_time = 1s,
+                   .leave_early_at = 2},
+                  send, [] { return 10ms; });
+  const auto submit_after = [&](Duration wait) -> Task<> {
+    co_await runtime.sleep(wait);
+    EXPECT_TRUE(co_await parcels.submit({1}));
+  };
+  for (const Duration wait : {1ms, 4ms, 9ms, 12ms, 13ms, 14ms, 15ms, 16ms})
+    runtime.spawn(submit_after(wait));
+  scheduler.run();
+  EXPECT_EQ(sent, (std::vector<std::pair<Duration, size_t>>{{11ms, 3}, {15ms, 4}, {22ms, 1}}));
+}
+
 }  // namespace
 }  // namespace cartd::test::batcher

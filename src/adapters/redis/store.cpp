@@ -27,8 +27,10 @@ auto another_server() {
 Store::Store(Client& client) : client_(client) {
   const auto sender = [this](auto requests) { return send(std::move(requests)); };
   EventLoop& loop = client.loop();
+  const auto delay = [this, &loop] { return pacer_.delay(loop.uptime()); };
   for (size_t i = 0; i < (client.is_cluster() ? partition_count : 1); ++i) {
-    batches_.push_back({{loop, limits, sender}, {loop, limits, sender}, {loop, limits, sender}});
+    batches_.push_back(
+        {{loop, limits, sender}, {loop, limits, sender, delay}, {loop, limits, sender}});
   }
 }
 
@@ -64,6 +66,7 @@ void Store::add_cart_key(Arguments& keys, const CartId& id) const {
 
 Task<Store::Reads::Answers> Store::send(std::vector<Read> reads) {
   static const Script script("read", "no-writes");
+  pacer_.note_reads(reads.size(), client_.loop().uptime());
   const ServerId server = reads.back().server;
   Arguments keys;
   Arguments arguments;

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "adapters/redis/client.hpp"
+#include "adapters/redis/write_pacer.hpp"
 #include "base/batcher.hpp"
 #include "storage/ports/hot_store.hpp"
 
@@ -64,6 +65,7 @@ class Store final : public HotStore {
   }
 
   Client& client_;
+  WritePacer pacer_;
   // One, or on a cluster one for each partition.
   std::deque<Batches> batches_;
 };
