@@ -120,7 +120,11 @@ class Cluster(Group):
             sound = all(flags in ({"master"}, {"slave"}) for flags, _ in first.values())
             return sound and len(first) == len(self.servers) and all(v == first for v in others)
 
-        wait_until(agreed, "the cluster to agree")
+        try:
+            wait_until(agreed, "the cluster to agree")
+        except AssertionError as timeout:
+            timeout.add_note("\n".join(each.cluster("NODES").decode() for each in self.servers))
+            raise
 
     def emptied(self):
         for primary in self.primaries:

@@ -27,6 +27,11 @@ _SIGNATURES = {
 }
 
 
+def skip_where_librdkafka_cannot_run():
+    if flavour() == "thread":
+        pytest.skip("ThreadSanitizer crashes in C11 threads, which cartd's librdkafka starts")
+
+
 @functools.cache
 def _library():
     library = ctypes.CDLL("librdkafka.so.1")
@@ -56,8 +61,7 @@ class MockKafka:
             assert _library().rd_kafka_mock_broker_set_up(self._cluster, broker) == 0
 
     def __enter__(self):
-        if flavour() == "thread":
-            pytest.skip("ThreadSanitizer crashes in C11 threads, which cartd's librdkafka starts")
+        skip_where_librdkafka_cannot_run()
         library = _library()
         settings = library.rd_kafka_conf_new()
         library.rd_kafka_conf_set(settings, b"log_level", b"3", None, 0)

@@ -41,6 +41,7 @@ def run_cartd(*args, env=None):
         check=False,
     )
     assert not _SANITIZER_REPORT.search(result.stderr), result.stderr
+    assert result.returncode >= 0, f"it died of signal {-result.returncode}: {result.stderr}"
     return result
 
 

@@ -5,6 +5,7 @@ from confluent_kafka import libversion
 from feeds import add, wait_broker_error, wait_published
 
 from harness import API_KEY, ReservedPort, run_cartd, unique, wait_until
+from harness.kafka import skip_where_librdkafka_cannot_run
 from harness.rabbitmq import PASSWORD, USER
 
 pytestmark = pytest.mark.xdist_group("rabbitmq")
@@ -55,6 +56,7 @@ def test_a_memory_alarm_is_named_and_waited_out(feed, rabbitmq, node, cart):
 
 @pytest.mark.parametrize("mechanism", ["SCRAM-SHA-512", "PLAIN"])
 def test_doctor_warns_of_a_librdkafka_whose_scram_kafka_4_refuses(database, mechanism):
+    skip_where_librdkafka_cannot_run()
     with ReservedPort() as nobody:
         url = f"kafka://shop:secret@127.0.0.1:{nobody.number}?sasl.mechanism={mechanism}"
         found = doctor(database, url)
