@@ -46,6 +46,8 @@ def reshard(cluster, source, slots):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr
     cluster.settle()
+    # Before Redis 7.2.4, a replica can otherwise drop a moved slot once it is promoted.
+    cluster.restart_replicas()
 
 
 @pytest.mark.parametrize("storage", ["hybrid", "redis"])

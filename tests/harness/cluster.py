@@ -109,6 +109,12 @@ class Cluster(Group):
         for primary in self.primaries:
             primary.wait_replicas(self._replicas)
 
+    def restart_replicas(self):
+        for server in self.servers:
+            if not server.is_primary:
+                server.restart()
+        self.settle()
+
     def _set_timeout(self, milliseconds):
         for server in self.servers:
             if server.running:
